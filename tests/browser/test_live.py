@@ -52,6 +52,17 @@ def shows(figure, text):
     expect(figure.get_by_role("status")).to_have_text(text)
 
 
+def occupy_the_kernel(lab):
+    lab.page.evaluate(
+        """code => new Promise(begun => {
+            const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+            kernel.requestExecute({code, stop_on_error: false}).onIOPub =
+                message => message.header.msg_type === "stream" && begun();
+        })""",
+        "import time; print(flush=True); time.sleep(100)",
+    )
+
+
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -201,14 +212,7 @@ def test_held_frames_show_while_a_cell_runs_and_others_when_it_ends(lab):
     shows(figure, "<b>1000 False 0")
     figure.get_by_role("slider").press("Home")
     shows(figure, "<b>10 False 0")
-    lab.page.evaluate(
-        """code => new Promise(begun => {
-            const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
-            kernel.requestExecute({code, stop_on_error: false}).onIOPub =
-                message => message.header.msg_type === "stream" && begun();
-        })""",
-        "import time; print(flush=True); time.sleep(100)",
-    )
+    occupy_the_kernel(lab)
     figure.get_by_role("slider").press("End")
     shows(figure, "<b>1000 False 0")
     for _ in range(9):
@@ -227,6 +231,27 @@ def test_pyplot_in_a_figure_leaves_the_students_own_plots_working(lab):
     expect(lab.page.locator(".jp-CodeCell").last.locator("img")).to_have_count(1)
     for _ in range(3):
         lab.command("notebook:delete-cell")
+
+
+def test_a_point_with_few_places_moves_with_no_kernel_once_it_has_been_touched(lab):
+    figure = lab.figure("handled")
+    point = figure.locator(".handle.moves").first
+    point.focus()
+    lab.page.wait_for_function(
+        """() => {
+            const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+            window.rests = kernel.status === "idle" ? (window.rests ?? 0) + 1 : 0;
+            return rests > 20;
+        }""",
+        polling=50,
+    )
+    occupy_the_kernel(lab)
+    try:
+        for key in 5 * ["ArrowUp"] + 3 * ["ArrowRight"]:
+            point.press(key)
+        shows(figure, "[[5, 7], [8, 5]] [1, -1] [1, 1]")
+    finally:
+        lab.command("notebook:interrupt-kernel")
 
 
 def test_an_interrupted_frame_says_so_and_the_next_is_drawn(lab):

@@ -5,6 +5,7 @@ import { Picture } from "./picture.js";
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const FEW = 150; // places; if a point has no more, their frames are fetched ahead, as a slider's are
 
 /** The handles of one control. */
 export class Handles {
@@ -91,7 +92,7 @@ export class Handles {
     /** @type {{x: number, y: number, dragged: boolean} | undefined} */
     let grip;
     for (const type of ["pointerenter", "focus"])
-      node.addEventListener(type, () => this.actions.prepare(this.control));
+      node.addEventListener(type, () => this.actions.prepare(this.control, this.reach(i)));
     node.addEventListener("click", (event) => {
       if (!(event.detail && grip?.dragged)) this.click(i);
     });
@@ -130,10 +131,8 @@ export class Handles {
     const { kind, values } = this.control;
     const { panel, along } = this.places ?? { panel: 0, along: "x" };
     if (kind === "points") {
-      this.value = this.value.with(
-        i,
-        this.snap(this.picture.point(panel, place).at, this.value[i]),
-      );
+      const point = this.snap(this.picture.point(panel, place).at, this.value[i]);
+      this.actions.set(this.control.name, this.value.with(i, point), this.reach(i));
     } else {
       const axis = +(along === "y");
       this.value =
@@ -161,19 +160,40 @@ export class Handles {
     }
   }
 
+  /** In steps, the least and the greatest place of a point on each axis. */
+  get limits() {
+    const { step, panel } = this.control;
+    const { x, y } = /** @type {Background} */ (this.picture.background).panels[panel];
+    return [x, y].map((scale) => [
+      Math.ceil(Math.min(...scale) / step - 1e-6),
+      Math.floor(Math.max(...scale) / step + 1e-6),
+    ]);
+  }
+
+  /** The values that moving this point can give, nearest first, if there are few. @param {number} i */
+  reach(i) {
+    const { kind, step, along } = this.control;
+    if (kind !== "points") return;
+    const [old, [[left, right], [bottom, top]]] = [this.value[i], this.limits];
+    const [wide, high] = [
+      along === "y" ? 1 : right - left + 1,
+      along === "x" ? 1 : top - bottom + 1,
+    ];
+    if (wide * high > FEW) return;
+    const distance = (/** @type {number[]} */ [x, y]) => Math.hypot(x - old[0], y - old[1]);
+    return Array.from({ length: wide * high }, (_, k) =>
+      this.snap([(left + (k % wide)) * step, (bottom + Math.floor(k / wide)) * step], old),
+    )
+      .sort((a, b) => distance(a) - distance(b))
+      .map((point) => this.value.with(i, point));
+  }
+
   /** @param {number[]} point @param {number[]} old */
   snap(point, old) {
-    const { step, along, panel } = this.control;
-    const { x, y } = /** @type {Background} */ (this.picture.background).panels[panel];
-    const rounded = [x, y].map((scale, axis) => {
-      const [low, high] = [Math.min(...scale) / step, Math.max(...scale) / step];
-      const steps = clamp(
-        Math.round(point[axis] / step),
-        Math.ceil(low - 1e-6),
-        Math.floor(high + 1e-6),
-      );
-      return Number((steps * step).toPrecision(10));
-    });
+    const { step, along } = this.control;
+    const rounded = this.limits.map(([low, high], axis) =>
+      Number((clamp(Math.round(point[axis] / step), low, high) * step).toPrecision(10)),
+    );
     return [
       along === "y" ? old[0] : rounded[0],
       along === "x" ? old[1] : rounded[1],

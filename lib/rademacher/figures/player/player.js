@@ -25,22 +25,24 @@ export function mount(
   let state = { ...defaults, ...start };
   /** @type {Frame | undefined} */
   let exact;
-  let fading = 0;
-  const store = new Store(source, controls, draw);
+  /** @type {Frame[]} Frames for places that the reader has already left, oldest first. */
+  let late = [];
+  let [fading, showing] = [0, 0];
+  const store = new Store(source, controls, arrived);
   const picture = new Picture();
 
   /** @param {Control} control */
-  const line = (control) =>
-    withinReach(control, state[control.name]).map((value) => ({ ...state, [control.name]: value }));
+  const line = (control, values = withinReach(control, state[control.name])) =>
+    values.map((value) => ({ ...state, [control.name]: value }));
   /** @type {Actions} */
   const actions = {
     state: () => state,
     drawn: () => exact !== undefined,
-    prepare: (control) => store.ahead(line(control)),
-    set(name, value) {
+    prepare: (control, values) => store.ahead(line(control, values)),
+    set(name, value, next) {
       go({ ...state, [name]: value });
       changed?.(state);
-      controls.filter((control) => control.name === name).forEach(actions.prepare);
+      for (const control of controls) if (control.name === name) actions.prepare(control, next);
     },
   };
 
@@ -96,10 +98,23 @@ export function mount(
     draw();
   }
 
-  /** Show the frame for the controls or, while that is on its way, one from just before. @param {Frame} [late] */
-  function draw(late) {
+  /** Replies come in bunches, so late ones are shown one to a screen frame. @param {Frame} [frame] */
+  function arrived(frame) {
+    if (frame) late = [...late.slice(-2), frame];
+    draw();
+    if (late.length && !showing) showing = requestAnimationFrame(showLate);
+  }
+
+  function showLate() {
+    draw(late.shift());
+    showing = late.length && requestAnimationFrame(showLate);
+  }
+
+  /** Show the frame for the controls or, while that is on its way, one from just before. @param {Frame} [before] */
+  function draw(before) {
     exact = store.want(state);
-    const frame = exact ?? late;
+    if (exact) late = [];
+    const frame = exact ?? before;
     if (root.ariaBusy !== `${!exact}`) root.setAttribute("aria-busy", `${!exact}`);
     // A picture fades when it is out of date and nothing newer has come for a while.
     if (frame) {
@@ -127,7 +142,7 @@ export function mount(
     go(state);
   });
   const view = new IntersectionObserver((entries) => {
-    store.ahead(entries.at(-1)?.isIntersecting ? controls.flatMap(line) : []);
+    store.ahead(entries.at(-1)?.isIntersecting ? controls.flatMap((each) => line(each)) : []);
   });
 
   root.addEventListener("keydown", (event) => {

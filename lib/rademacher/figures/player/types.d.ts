@@ -70,7 +70,9 @@ interface Source {
 /** What a control or a handle may do to its figure. */
 interface Actions {
   state(): State;
-  set(name: string, value: any): void;
-  prepare(control: Control): void;
+  /** `next` are the values to prepare after it. */
+  set(name: string, value: any, next?: any[]): void;
+  /** Fetch the frames for these values of the control, or else for those within reach. */
+  prepare(control: Control, values?: any[]): void;
   drawn(): boolean;
 }
