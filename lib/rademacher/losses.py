@@ -15,8 +15,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import log_softmax
 
 from ._validate import (
     Floats,
@@ -217,7 +217,9 @@ class CrossEntropy(Loss):
     """
 
     def _values(self, prediction: Floats, y: Floats) -> ArrayLike:
-        return 0 - _at_label(log_softmax(prediction, axis=-1 if prediction.ndim else None), y)
+        return 0 - _at_label(
+            scipy.special.log_softmax(prediction, axis=-1 if prediction.ndim else None), y
+        )
 
     def range(self, M: float = math.inf, K: int = 2) -> float:
         return float(np.logaddexp(0, math.log(integer("K", K, 2) - 1) + 2 * _radius("M", M)))

@@ -130,6 +130,28 @@ def student(browser, server, tmp_path):
         each.close()
 
 
+def test_a_chapter_opened_in_a_running_jupyterlab_has_its_one_kernel_early(student):
+    lab = student().begin().wait_until_started()
+    lab.file.with_name("a #2 é.ipynb").write_bytes(small())
+    path, held = f"{lab.file.parent.name}/a #2 é.ipynb", []
+    lab.page.route(
+        "**/checkpoints?*", lambda route: held.append(route)
+    )  # Jupyter's own start waits
+    with lab.page.expect_response(lambda response: "/prepare/" in response.url):
+        lab.command("docmanager:open", wait=False, path=path)
+
+    def kernels():
+        address = f"{lab.server.url}api/sessions?token={lab.server.token}"
+        return [
+            s["kernel"]["id"] for s in lab.page.request.get(address).json() if s["path"] == path
+        ]
+
+    [early] = kernels()
+    lab.page.unroute_all(behavior="ignoreErrors")
+    lab.wait_until_idle()
+    assert kernels() == [early]
+
+
 def test_a_choice_is_saved_and_nothing_else_gives_the_answer_away(student):
     lab = student().begin().wait_until_started()
     page, question = lab.page, lab.cell("question")

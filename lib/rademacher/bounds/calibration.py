@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import xlog1py
 
 from .._validate import Floats, nonnegative, require
 from ._shared import Numbers, result
@@ -13,7 +13,7 @@ _PSI: dict[str, Callable[[Floats], Floats]] = {
     "hinge": lambda b: b.copy(),
     "squared": lambda b: b**2,
     "exponential": lambda b: b**2 / (1 + np.sqrt(1 - b**2)),
-    "logistic": lambda b: (xlog1py(1 + b, b) + xlog1py(1 - b, -b)) / 2,
+    "logistic": lambda b: (scipy.special.xlog1py(1 + b, b) + scipy.special.xlog1py(1 - b, -b)) / 2,
 }
 
 

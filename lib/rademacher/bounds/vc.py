@@ -4,8 +4,8 @@ import math
 import sys
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import logsumexp
 
 from .._validate import Floats, positive, probability, require, whole_numbers
 from ._shared import LogSize, Numbers, Size, result
@@ -52,7 +52,7 @@ def log_sauer(N: ArrayLike, d: ArrayLike) -> Numbers:
 
 def _log_binomial_sum(N: float, d: float) -> float:
     i = np.arange(d)
-    return float(logsumexp(np.append(0, np.cumsum(np.log((N - i) / (i + 1))))))
+    return float(scipy.special.logsumexp(np.append(0, np.cumsum(np.log((N - i) / (i + 1))))))
 
 
 def _log_sauer_power(N: ArrayLike, d: ArrayLike) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csc_array
+import scipy
 
 from .arrays import Array, accumulate, rows_within, running_totals
 
@@ -23,7 +23,8 @@ class Sweep:
         rows = (moves.T * np.int32(count) + np.arange(count, dtype=np.int32)).ravel()
         signs = 1 - 2 * self._at_first.T.ravel().view(np.int8)
         shape = (int(lengths.max()) + 1) * count, N
-        changes = csc_array((signs, rows, np.arange(N + 1, dtype=np.int32) * count), shape).tocsr()
+        columns = np.arange(N + 1, dtype=np.int32) * count
+        changes = scipy.sparse.csc_array((signs, rows, columns), shape).tocsr()
         # Each piece holds a few moves of the boundaries that still move, so as to fit the cache.
         self._pieces, first = [], 1
         while (moving := np.flatnonzero(lengths >= first)).size:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csc_array
+import scipy
 
 from .._validate import Floats, at_most
 from .arrays import Array, accumulate, cuts, ranks, rows_within, summable
@@ -100,8 +100,8 @@ def _by_first_cut(rank: Array, j: int, weights: Array) -> Array:
 
 
 def _group_sums(group: Array, weights: Array) -> Array:
-    members = csc_array((np.ones(len(group), weights.dtype), group, np.arange(len(group) + 1)))
-    return np.asarray(members @ weights)
+    members = np.ones(len(group), weights.dtype), group, np.arange(len(group) + 1)
+    return np.asarray(scipy.sparse.csc_array(members) @ weights)
 
 
 def _extreme_totals(time: Array, place: Array, weights: Array) -> Iterator[tuple[slice, Array]]:

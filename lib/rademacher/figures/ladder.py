@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import scipy
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from scipy import special
 
 from .. import bounds, classes, closed_forms, problems
 from .._validate import Floats
@@ -62,7 +62,7 @@ def mean_gap(sizes: ArrayLike = SIZES) -> Floats:
 def quantile(delta: float, sizes: ArrayLike = SIZES) -> tuple[Floats, Floats, Floats]:
     """The simulated 1 − δ quantile at each size, and order statistics that enclose the true one
     with probability at least 0.95: the number of runs below it is binomial."""
-    cdf = special.bdtr(np.arange(RUNS + 1), RUNS, 1 - delta)
+    cdf = scipy.special.bdtr(np.arange(RUNS + 1), RUNS, 1 - delta)
     low, high = np.searchsorted(cdf, [0.025, 0.975])
     if high >= RUNS or low < 1:
         raise ValueError(f"delta = {delta:g} is too extreme a quantile for {RUNS} runs")

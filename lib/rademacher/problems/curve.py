@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
 
 from .._validate import Floats, Seed, finite, nonnegative, single
 from ._sampling import uniforms
@@ -52,7 +52,7 @@ class NoisyCurve:
         """
         numbers = uniforms(N, 1, runs, seed)
         X = numbers[..., 0].copy()
-        return X, self.mean(X) + self.noise * ndtri(numbers[..., 1])
+        return X, self.mean(X) + self.noise * scipy.special.ndtri(numbers[..., 1])
 
     def risk(self, f: Callable[[Floats], ArrayLike]) -> float:
         """noise² + ∫(f − mean)², for a function f that takes an array of points.

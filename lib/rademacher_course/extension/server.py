@@ -41,7 +41,7 @@ class OutlineHandler(NotebookHandler):
 
 
 class PrepareHandler(NotebookHandler):
-    """Starts a chapter's kernel and its imports, while the browser is still loading JupyterLab."""
+    """Starts a chapter's kernel and its imports, while the browser is still loading the chapter."""
 
     @authenticated
     @authorized(action="execute")  # type: ignore[untyped-decorator]

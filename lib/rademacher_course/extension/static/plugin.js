@@ -56,6 +56,20 @@ export function activate(base, app, tracker, lab) {
     if (!panel.isVisible) await visible(panel.node);
     await starter.startOwnCells();
   }
+
+  /** JupyterLab would ask for the kernel only five round trips later. @param {any} panel */
+  function prepare({ context, sessionContext }) {
+    if (sessionContext.kernelPreference.shouldStart === false) return;
+    const { makeRequest, makeSettings } = lab.ServerConnection;
+    const path = context.localPath.split("/").map(encodeURIComponent).join("/");
+    makeRequest(`${base}prepare/${path}`, { method: "POST" }, makeSettings()).catch(console.warn);
+  }
+  // Not for the tabs that come back with the page, whose imports would delay the one in view.
+  app.restored.then(() =>
+    tracker.widgetAdded.connect((/** @type {unknown} */ _, /** @type {any} */ panel) =>
+      prepare(panel),
+    ),
+  );
   followWork(base, app, tracker, lab);
   tracker.forEach(follow);
   tracker.widgetAdded.connect((/** @type {unknown} */ _, /** @type {any} */ panel) =>
