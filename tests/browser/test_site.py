@@ -43,6 +43,7 @@ PRACTICE = [
     code("skip", DRILL),
     text("skip", "**Drill 1. Roots.**", "exercise"),
     code("skip", "x = ...\ncheck(Drill(root), x, seed=1)", "exercise"),
+    text("skip", "<details><summary>Hint</summary>Mind the sign.</details>", "hint"),
     SOLUTION,
     text("skip", "**Problem 1 (easy). Parts.** A setting.", "exercise"),
     text("skip", "**(a)** Put them in order.", "exercise"),
@@ -395,6 +396,7 @@ def test_the_pdf_has_contents_true_page_numbers_and_solutions_last(folder):
     assert [i + 1 for i, text in enumerate(pages) if "One in three" in text] == [solved]
     whole = " ".join(pages)
     assert whole.index("The root of") < whole.index("A setting.") < whole.rindex("Worked for")
+    assert re.findall(r"Drill 1: (\w+)", whole)[:2] == ["hint", "answer"]
     assert solved >= number and "\\frac" not in "".join(pages)
     theorem = pdf.named_destinations["/chapter0-Theorem-7.1"]
     assert "Theorem 7.1" in pages[pdf.get_destination_page_number(theorem)]

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from rademacher.figures import style
+from rademacher.figures import player, style
 from rademacher_course.model import Chapter, Course
 from rademacher_course.model.originals import chapters
-from rademacher_course.publish.assets import SLIDES, script, static_files
+from rademacher_course.publish.assets import SLIDES, static_files
 from rademacher_course.publish.slides.deck import deck
 from rademacher_course.publish.slides.outline import outline
 from support.chapters import figures
@@ -77,7 +77,8 @@ FAULTS = r"""([smallestText, narrowestPicture]) => Reveal.getSlides().flatMap((s
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("slides")
-    for name, content in (static_files() | {"live.js": script(SLIDES / "live.js")}).items():
+    live = {"live.js": player.classic(SLIDES / "live.js").encode()}
+    for name, content in (static_files() | live).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     return folder

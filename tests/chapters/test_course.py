@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rademacher_course.model import originals
+from rademacher_course.model import Part, originals
 from rademacher_course.publish.site import offer
 from support.chapters import STEMS, cells, figures, minutes, prose
 
@@ -21,17 +21,13 @@ def syllabus():
     return {int(n): (int(week), int(whole), int(core), name) for week, n, whole, core, name in rows}
 
 
-def is_optional(cell):
-    return "optional" in cell.metadata.get("tags", [])
-
-
 @pytest.mark.parametrize("stem", STEMS)
 def test_the_syllabus_gives_the_chapters_minutes_and_a_figure_of_its_core(stem):
     _, whole, core, name = syllabus()[int(stem[:2])]
     assert (whole, core) == (minutes(stem), minutes(stem, core=True)), "Update docs/teaching.md."
     assert core <= LECTURE, "A core must fit in one lecture."
-    code = [cell.source for cell in cells(stem, "code") if not is_optional(cell)]
-    assert any(re.search(rf"(?ms)^@live\(.*^def {name}\(", source) for source in code)
+    shown = [f for cell in cells(stem) if not Part(cell).optional for f in Part(cell).figures]
+    assert name in shown, f"The syllabus names {name}, which is not a figure of the core."
 
 
 def test_the_syllabus_fills_fourteen_weeks_in_order_and_reaches_chapter_6_by_the_fourth():
@@ -53,7 +49,7 @@ def test_the_coverage_marks_exactly_the_optional_sections():
     for heading, stem, mark in links:
         pattern = rf"(?m)^#+ {re.escape(heading)}$"
         cell = next(cell for cell in cells(stem, "markdown") if re.search(pattern, cell.source))
-        assert is_optional(cell) == bool(mark), f"{stem}: {heading}"
+        assert Part(cell).optional == bool(mark), f"{stem}: {heading}"
 
 
 @pytest.mark.parametrize("page", ["coverage.md", "errata.md"])

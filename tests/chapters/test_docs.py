@@ -64,6 +64,8 @@ def test_the_example_chapter_works_for_its_author_and_for_students(tmp_path, mon
     main(["handout", "spring"])
     given = Course.load(tmp_path / "spring")
     assert (given.title, len(given.chapters)) == ("Learning theory, spring term", 2)
+    last_line = given.find("07").written.cells[-1].source.splitlines()[-1]
+    assert last_line == "Next: [7b. The best constant](07b_two_points.ipynb)"
     notebook = NotebookClient(given.find("07b").written).execute(cwd="spring")
     assert notebook.cells[-1].source.startswith("least = ...\n")
     assert notebook.cells[-1].outputs[0].text.startswith("○")

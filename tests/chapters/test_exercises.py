@@ -3,7 +3,6 @@
 import importlib
 import itertools
 import re
-import symtable
 from decimal import Decimal
 from functools import cache
 
@@ -21,6 +20,7 @@ from rademacher.exercises import (
     catalogue,
     lookup,
 )
+from rademacher_course.model import statements
 from support.chapters import STEMS, cells, chapter
 from support.mutation import mutants
 
@@ -56,17 +56,9 @@ def asked(number):
 
 
 def assigned(code):
-    symbols = symtable.symtable(code, "cell", "exec").get_symbols()
-    return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
-
-
-def read(code):
-    """The names that a cell reads and does not set itself."""
-    tables = [symtable.symtable(code, "cell", "exec")]
-    for table in tables:
-        tables += table.get_children()
-    symbols = (symbol for table in tables for symbol in table.get_symbols())
-    return {s.get_name() for s in symbols if s.is_global() and s.is_referenced()} - assigned(code)
+    """An answer may repeat an import, which changes nothing."""
+    rest = (each for each in statements.parse(code) if not statements.is_import(each))
+    return statements.names(statements.text(rest)).sets
 
 
 def solution(name):
@@ -106,7 +98,7 @@ def test_no_later_cell_reads_a_name_that_an_answer_is_likely_to_use(stem):
         if "exercise" in cell.metadata.get("tags", []):
             answers |= assigned(cell.source)
             continue
-        for name in shared & read(cell.source):
+        for name in shared & statements.names(cell.source).reads:
             unlikely = name == "problem" or "_" in name or (name.isupper() and len(name) > 2)
             assert unlikely and name not in answers, (
                 f"{cell.id} reads `{name}` from an earlier cell, and an answer may overwrite it. "

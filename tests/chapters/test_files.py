@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 
+from rademacher_course.model import Part
 from rademacher_course.model.originals import NOTEBOOKS
 from support.chapters import STEMS, cells, minutes, prose, says
 
@@ -13,16 +14,12 @@ RESULT = "(?:Theorem|Lemma|Proposition|Corollary|Claim)"
 LINK = r"\]\((\w+\.ipynb)?(?:#([^)]+))?\)"
 
 
-def tags(cell):
-    return cell.metadata.get("tags", [])
-
-
 def anchors(stem, file):
     """The cell of each heading, in the notebook that a link names or else in this one."""
     return {
         heading.replace(" ", "-"): cell
         for cell in cells(str(NOTEBOOKS / file) if file else stem, "markdown")
-        for heading in re.findall(r"(?m)^#+ (.*)", cell.source)
+        for _, heading in Part(cell).headings
     }
 
 
@@ -30,16 +27,20 @@ def test_it_is_valid_small_and_holds_no_widget_state(stem):
     text = (NOTEBOOKS / f"{stem}.ipynb").read_text(encoding="utf-8")
     nbformat.validate(nbformat.reads(text, 4))
     assert len(text.encode()) < 600_000, "A chapter must be under 600 kB."
-    assert "vnd.jupyter.widget" not in text and "widgets" not in nbformat.reads(text, 4).metadata
+    assert "vnd.jupyter.widget" not in text and "widgets" not in nbformat.reads(text, 4).metadata, (
+        f"A chapter is stored with no widgets. Run `rademacher refresh {stem}`."
+    )
 
 
 def test_it_is_executed_so_that_nbval_has_something_to_compare(stem):
     for count, cell in enumerate(cells(stem, "code"), 1):
         assert cell.execution_count == count, f"Run `rademacher refresh {stem}`."
         assert all(o.get("name") != "stderr" for o in cell.outputs), f"{cell.id} prints a warning."
-        if "@live(" in cell.source:
+        if Part(cell).figures:
             picture, sentence = cell.outputs[-2:]
-            assert "image/png" in picture.data and "text/plain" in sentence.data
+            assert "image/png" in picture.data and "text/plain" in sentence.data, (
+                f"The figure in {cell.id} must be the last thing that its cell shows."
+            )
 
 
 def test_it_has_the_parts_of_a_chapter(stem):
@@ -78,23 +79,25 @@ def test_each_proof_opens_with_its_plan(stem):
 
 
 def test_it_opens_on_a_figure_and_folds_its_code(stem):
-    first = next(i for i, cell in enumerate(cells(stem)) if "@live(" in cell.source)
+    first = next(i for i, cell in enumerate(cells(stem)) if Part(cell).figures)
     before = [cell.source for cell in cells(stem)[:first] if cell.cell_type == "markdown"]
     assert len(" ".join(before).split()) <= 120, "The first figure comes within 120 words."
     for cell in cells(stem, "code"):
-        if re.search(r"(?m)^(@live\(|import )", cell.source) and "exercise" not in tags(cell):
-            folded = cell.metadata.get("jupyter", {}).get("source_hidden")
-            assert folded and cell.source.startswith("# "), f"Fold {cell.id}, under a comment."
+        part = Part(cell)
+        if (
+            part.figures or re.search(r"(?m)^import ", cell.source)
+        ) and "exercise" not in part.tags:
+            assert part.folded and cell.source.startswith("# "), f"Fold {cell.id}, under a comment."
 
 
 def test_each_prediction_has_one_right_option_and_hides_what_follows(stem):
     option = r"(?s)<details>\n<summary>([A-E])\. [^$<\n]+</summary>\n\n([✓✗]) .*?\n\n</details>"
-    order = [cell for cell in cells(stem) if {"predict", "reveal"} & set(tags(cell))]
-    assert "predict" in tags(order[0]), f"No question comes before the reveal {order[0].id}."
+    order = [cell for cell in cells(stem) if {"predict", "reveal"} & Part(cell).tags]
+    assert "predict" in Part(order[0]).tags, f"No question comes before the reveal {order[0].id}."
     for cell, after in zip(order, [*order[1:], None], strict=True):
-        if "predict" not in tags(cell):
+        if "predict" not in Part(cell).tags:
             continue
-        revealed = after and "reveal" in tags(after)
+        revealed = after and "reveal" in Part(after).tags
         assert cell.source.startswith("**Why?**") or (
             cell.source.startswith("**Predict.**") and revealed
         ), f"{cell.id} must open with **Why?**, or with **Predict.** and have a reveal after it."
@@ -124,10 +127,10 @@ def test_its_links_lead_to_headings(stem):
 
 
 def test_the_core_needs_nothing_optional(stem):
-    for cell in (cell for cell in cells(stem, "markdown") if "optional" not in tags(cell)):
+    for cell in (cell for cell in cells(stem, "markdown") if not Part(cell).optional):
         for file, place in re.findall(LINK, cell.source):
             if re.match(RESULT, place) and (target := anchors(stem, file).get(place)):
-                assert "optional" not in tags(target), f"{cell.id} is core, and {place} is not."
+                assert not Part(target).optional, f"{cell.id} is core, and {place} is not."
 
 
 def test_it_links_to_its_neighbours(stem):

@@ -40,6 +40,16 @@ def test_course_toml_gives_the_title_the_order_and_what_is_left_out(tmp_path, mo
     assert read("chapters/a/slides.html").select_one(".credit").text.endswith("The lecturer")
 
 
+def test_naming_all_chapters_orders_them_and_an_update_keeps_that_order(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "abcd":
+        lecture(tmp_path / f"{name}.ipynb", text("slide", f"# {name}"))
+    for named, order in ("cab", "cab"), ("bad", "cabd"):
+        main(["site", "site", *(f"{name}.ipynb" for name in named)])
+        front = BeautifulSoup((tmp_path / "site/index.html").read_bytes(), "html.parser")
+        assert "".join(link.text for link in front.select(".chapters a")) == order
+
+
 def test_a_handout_replaces_its_chapter_and_shows_no_answer(tmp_path, capsys):
     site, tagged = tmp_path / "site", {"tags": ["exercise"]}
     site.mkdir()

@@ -11,7 +11,7 @@ import numpy as np
 
 from rademacher.figures import controls
 from rademacher.figures.canvas import Canvas
-from rademacher_course.model import Course
+from rademacher_course.model import Course, Part
 from rademacher_course.model.originals import chapters
 from support.run import run
 
@@ -112,7 +112,7 @@ def minutes(name, core=False):
     text = " ".join(cell.source for cell in read if cell.cell_type == "markdown")
     text = re.sub(r"\$\$[^$]*\$\$", " word" * 15, text)  # a displayed formula is a sentence
     words = len(re.sub(r"\$[^$]+\$", "word", text).split())
-    return 5 * round((words / 70 + 4 * sum("@live(" in cell.source for cell in read)) / 5)
+    return 5 * round((words / 70 + 4 * sum(bool(Part(cell).figures) for cell in read)) / 5)
 
 
 def says(name, *phrases):

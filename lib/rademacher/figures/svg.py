@@ -29,7 +29,7 @@ _CLIPPED = re.compile(r'<path [^>]*( clip-path="[^"]*")[^>]*>(?:<path [^>]*\1[^>
 class _Renderer(RendererSVG):
     def __init__(self, width: float, height: float) -> None:
         self.file, self.size = io.StringIO(), (width, height)
-        super().__init__(width, height, self.file, image_dpi=DPI)
+        super().__init__(width, height, self.file, image_dpi=DPI)  # type: ignore[no-untyped-call]
 
     def open_group(self, s: str, gid: str | None = None) -> None:
         """Plain groups would only add bytes, and ids that repeat."""
@@ -42,11 +42,13 @@ class _Renderer(RendererSVG):
     ) -> None:
         """Many dots as the corners of one unseen line: a browser is slow with an element each."""
         xy = trans.transform(path.vertices)
+        one_by_one: Any = super().draw_markers
         seen = xy[((xy >= 0) & (xy <= self.size)).all(axis=1)].tolist()
         if len(seen) < 3 or gc.get_clip_rectangle() or gc.get_clip_path()[0]:
-            return super().draw_markers(gc, marker, scale, path, trans, rgbFace)
+            one_by_one(gc, marker, scale, path, trans, rgbFace)
+            return
         start, origin = self.file.tell(), Path([(0, self.size[1])])
-        super().draw_markers(gc, marker, scale, origin, IdentityTransform(), rgbFace)
+        one_by_one(gc, marker, scale, origin, IdentityTransform(), rgbFace)
         self.file.seek(start)
         dot = self.file.read()
         name = f"dot{zlib.crc32(dot.encode()):x}"
@@ -78,7 +80,7 @@ def _grouped(run: re.Match[str]) -> str:
 def fragment(figure: Figure, artists: Iterable[Artist]) -> str:
     """The artists in the coordinates of the figure, whose dpi must be 72."""
     width, height = figure.get_size_inches()
-    vector = _Renderer(72 * width, 72 * height)
+    vector: Any = _Renderer(72 * width, 72 * height)
     renderer: Any = MixedModeRenderer(figure, width, height, DPI, vector)
     for artist in artists:
         if _marks(artist) > MANY:

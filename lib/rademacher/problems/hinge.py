@@ -1,7 +1,6 @@
 """Linear prediction with the hinge loss, on data for which constrained ERM has a closed form."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,7 +29,7 @@ from ._sampling import (
 )
 
 MAX_COUNTS = 10**6
-_POINTS_PER_AXIS = 8  # in each block of a sample; `counts` stores a total after each block
+_POINTS_PER_AXIS = 8  # in each block of a sample; a larger N only adds blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,23 +133,17 @@ class AxisHinge:
         return np.asarray(_best_scores(y @ on_axis, D, R) / R)
 
     def counts(self, N: int, runs: int = 2000, seed: Seed = 0) -> Floats:
-        """The signed counts m of each run, of shape (runs, d). They depend on neither D nor R.
-
-        Running totals are kept for the last few seeds, so only the first visit to a large N draws
-        all of its points.
-        """
+        """The signed counts m of each run, of shape (runs, d). They depend on neither D nor R."""
         N, runs = checked_sizes(N, runs, MAX_SIMULATED)
         seed = integer_seed(seed)
         at_most("N", N, MAX_N)
         at_most("runs times d", runs * self.d, MAX_COUNTS)
-        whole, rest = divmod(N, _POINTS_PER_AXIS * self.d)
-        totals = _running_totals(self, runs, seed)
-        known = len(totals) - 1
-        for step in blocks(max(0, whole - known), 1):
-            b = known + step.start
-            totals[b + 1] = totals[b] + self._tally(*self._block(b, runs, seed))
-        last = self._tally(*self._block(whole, runs, seed, rest))
-        return (totals[whole] + last).astype(float)
+        size, totals = _POINTS_PER_AXIS * self.d, np.zeros(runs * self.d)
+        for part in blocks(N, size):
+            axes, y = self._block(part.start // size, runs, seed, part.stop - part.start)
+            cells = axes + self.d * np.arange(runs)[:, None]
+            totals += np.bincount(cells.ravel(), y.ravel(), len(totals))
+        return totals.reshape(runs, self.d)
 
     def solve(self, counts: ArrayLike, N: int, D: float, R: float = 1) -> Runs:
         """Constrained ERM on samples of size N, from their signed counts, one row per sample."""
@@ -191,17 +184,6 @@ class AxisHinge:
         axes = scaled.astype(np.intp)
         cuts = np.arange(self.d) + (1 + self.gamma) / 2
         return axes, 2.0 * (scaled < cuts[axes]) - 1
-
-    def _tally(self, axes: NDArray[np.intp], y: Floats) -> NDArray[np.int32]:
-        cells = axes + self.d * np.arange(len(axes))[:, None]
-        sums = np.bincount(cells.ravel(), y.ravel(), minlength=len(axes) * self.d)
-        return sums.reshape(-1, self.d).astype(np.int32)
-
-
-@lru_cache(maxsize=3)
-def _running_totals(problem: AxisHinge, runs: int, seed: int) -> dict[int, NDArray[np.int32]]:
-    """The signed counts after each whole block, filled in by `AxisHinge.counts`."""
-    return {0: np.zeros((runs, problem.d), dtype=np.int32)}
 
 
 def _best_scores(m: Floats, D: float, R: float) -> Floats:

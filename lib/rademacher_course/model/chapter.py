@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import quote
 
 from nbformat import NotebookNode
 
@@ -80,6 +81,11 @@ class Chapter:
         parts = (part for part in map(Part, self.written.cells) if part.slide != "notes")
         titles = (name for part in parts for level, name in part.headings if level == 1)
         return next(titles, self.path.stem)
+
+    @property
+    def link(self) -> str:
+        """In Markdown, from a notebook beside it."""
+        return f"[{self.title}]({quote(self.path.name)})"
 
     @property
     def is_handout(self) -> bool:

@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from nbformat import NotebookNode
+
 from .. import CourseError
 from . import ipynb, originals, own_files
 from .chapter import Chapter
+from .parts import with_onward
 
 FILE = "course.toml"
 _KEYS = {"title": str, "instructor": str, "chapters": list, "leave_out": list}
@@ -91,6 +94,27 @@ class Course:
         )
         return "".join(lines).encode()
 
+    def for_students(self, chapter: Chapter, *, solutions: bool = True) -> NotebookNode:
+        """The chapter's public notebook, whose last line leads on in this course's order."""
+        notebook = chapter.for_students(solutions=solutions)
+        names = [each.path.name for each in self.chapters]
+        if self.file and chapter.path.name in names:
+            i = names.index(chapter.path.name)
+            around = {"Previous": self.chapters[:i][-1:], "Next": self.chapters[i + 1 : i + 2]}
+            links = [f"{word}: {each.link}" for word in around for each in around[word]]
+            for cell in notebook.cells:
+                cell.source = with_onward(cell.source, " · ".join(links))
+        return notebook
+
+    def student_files(self, chapters: Iterable[Chapter], *, solutions: bool) -> dict[str, bytes]:
+        """The public notebooks and the files that they name, by path."""
+        files: dict[str, bytes] = {}
+        for chapter in chapters:
+            notebook = self.for_students(chapter, solutions=solutions)
+            files[chapter.path.name] = ipynb.encode(notebook)
+            own_files.add(files, own_files.named_in(notebook.cells, chapter.path.parent))
+        return files
+
     def report(self, chapters: Sequence[Chapter]) -> None:
         """Say what will not be shown of `chapters`, and what they refer to that is left out."""
         for chapter in chapters:
@@ -99,7 +123,8 @@ class Course:
                 print(f"{chapter.path.name}: {line}", file=sys.stderr)
 
     def _loose_references(self, chapter: Chapter) -> Iterator[str]:
-        text = "\n".join(p.public.source for p in chapter.parts if p.public and not p.is_code)
+        cells = (part.public for part in chapter.parts if part.public and not part.is_code)
+        text = "\n".join(with_onward(cell.source) for cell in cells)
         linked = {unquote(name) for name in re.findall(r"\]\(([\w%-]+\.ipynb)", text)}
         here = {each.path.name for each in [*self.notebooks, chapter]}
         if absent := sorted(name.partition("_")[0] for name in linked - here):
@@ -109,16 +134,6 @@ class Course:
                 exercise in each.context for each in chapter.exercises
             ):
                 yield f"refers to {exercise}, which the course leaves out"
-
-
-def student_files(chapters: Iterable[Chapter], *, solutions: bool) -> dict[str, bytes]:
-    """The public notebooks and the files that they name, by path."""
-    files: dict[str, bytes] = {}
-    for chapter in chapters:
-        notebook = chapter.for_students(solutions=solutions)
-        files[chapter.path.name] = ipynb.encode(notebook)
-        own_files.add(files, own_files.named_in(notebook.cells, chapter.path.parent))
-    return files
 
 
 def _settings(file: Path) -> dict[str, Any]:

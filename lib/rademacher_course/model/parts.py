@@ -19,6 +19,7 @@ EXERCISE_TAGS = {"exercise", "hint", "solution"}
 AFTER = "after-exercise"  # the tag that ends an exercise which has no solution cell
 _HEADING = re.compile(r"^(#+) +(.*\S)", re.M)
 _RESULT = re.compile(r"^#+ +((?:Theorem|Lemma|Proposition|Corollary|Claim) +[\w.]*\w).*", re.M)
+_ONWARD = re.compile(r"^(Previous|Next): \[.*\.ipynb\)\s*\Z", re.M)
 _QUESTION = re.compile(
     r"^\*\*(?:(?P<kind>Exercise|Drill|Problem) (?P<number>\d+)"
     r"(?: \((?P<difficulty>easy|medium|hard)\))?[.:]? *(?P<title>.*?)\.?\*\*"
@@ -150,3 +151,8 @@ def kind_outside_exercises(part: Part) -> Kind:
 
 def without_headings(text: str) -> str:
     return _HEADING.sub("", text)
+
+
+def with_onward(text: str, line: str = "") -> str:
+    """The text with `line` in place of a last line that links to the previous or next chapter."""
+    return _ONWARD.sub(lambda _: line, text)

@@ -40,7 +40,7 @@ def write_copies(repository: str, ref: str) -> Course:
     install = _INSTALL.format(parse_repository(repository), quote(ref))
     files = {}
     for chapter in course.notebooks:
-        notebook = chapter.for_students()
+        notebook = course.for_students(chapter)
         for cell in notebook.cells:
             if cell.cell_type == "markdown":  # Colab cannot follow a relative link
                 cell.source = re.sub(

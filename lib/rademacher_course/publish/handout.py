@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..model import Chapter, Course
-from ..model.course import FILE, student_files
+from ..model.course import FILE
 from ..workspace.folder import write_files
 
 
@@ -12,7 +12,7 @@ def handout(folder: Path, course: Course, chapters: Sequence[Chapter]) -> None:
     names = [chapter.path.name for chapter in chapters]
     # The chapters link to the appendix.
     course.report(extras := [each for each in course.extras if each.path.name not in names])
-    files = student_files([*chapters, *extras], solutions=False)
+    files = course.student_files([*chapters, *extras], solutions=False)
     if course.file:
         ordered = (chapter.path.name for chapter in course.chapters)
         files[FILE] = course.toml([n for n in ordered if n in names or (folder / n).is_file()])

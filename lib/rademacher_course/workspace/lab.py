@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from ..model import Course, originals
-from ..model.course import FILE, student_files
+from ..model.course import FILE
 from . import record
 from .folder import read
 from .update import update
@@ -34,7 +34,7 @@ def prepare(folder: Path, course: Course) -> str:
     if course.file and course.file.parent.resolve() != folder:
         course.report(course.notebooks)
         files = {FILE: course.toml([chapter.path.name for chapter in course.chapters])}
-        files |= student_files(course.notebooks, solutions=True)
+        files |= course.student_files(course.notebooks, solutions=True)
     elif FILE in record.decode(read(record.path(folder, "lab")) or b""):
         return f"Using {folder}. To update it, name your instructor's folder with --course."
     else:  # ours, or those of ours that an instructor has chosen for this very folder

@@ -190,7 +190,7 @@ def _old_set_up(code: str, names: str, user: NotebookNode) -> NotebookNode:
 def _preface(cell: NotebookNode) -> NotebookNode:
     """The metadata of what we put above `cell`: it is on no slide, and hidden whenever that is."""
     metadata: NotebookNode = from_dict({"slideshow": {"slide_type": "skip"}})
-    if "reveal" in cell.metadata.get("tags", []):
+    if Part(cell).reveal:
         metadata.tags = ["reveal"]
     return metadata
 

@@ -70,7 +70,7 @@ def progress(chapters: Sequence[Chapter]) -> str:
     rows = [["Chapter", *_COLUMNS.values()], [":--"] * (1 + len(_COLUMNS))]
     for chapter in chapters:
         found = tasks(chapter)
-        rows.append([f"[{chapter.title}]({quote(chapter.path.name)})".replace("|", r"\|")])
+        rows.append([chapter.link.replace("|", r"\|")])
         for status in _COLUMNS:
             links = [
                 f"[{t.label}]({_address(chapter, t.part)})" for t in found if t.status == status

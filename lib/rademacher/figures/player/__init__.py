@@ -20,3 +20,8 @@ def script(entry: str | Path) -> str:
 
     add(FOLDER / entry)
     return "\n".join(sources.values())
+
+
+def classic(entry: str | Path) -> str:
+    """The module as a classic script, which a page opened from disk can load too."""
+    return f"(() => {{\n{script(entry)}}})();"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
+from operator import itemgetter
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
@@ -65,7 +66,7 @@ def _relink(page: BeautifulSoup, stem: str, stems: Sequence[str]) -> None:
 
 def _take_answers(page: BeautifulSoup, chapter: int) -> str:
     """Take out feedback, hints, solutions and worked answers, and leave links to them."""
-    moved = ""
+    moved: dict[str, list[tuple[bool, str]]] = {}
     for i, cell in enumerate(
         page.select(".predict:has(summary), .hint, .solution, .stub:has(.worked)")
     ):
@@ -86,5 +87,7 @@ def _take_answers(page: BeautifulSoup, chapter: int) -> str:
                 summary.clear()
             content = answer.decode_contents()
             answer.replace_with(link)
-        moved += f'<p class="answered" id="{anchor}">{cell["data-label"]}: {word}</p>{content}'
-    return moved
+        html = f'<p class="answered" id="{anchor}">{cell["data-label"]}: {word}</p>{content}'
+        moved.setdefault(str(cell["data-label"]), []).append((word != "hint", html))
+    # On the page a drill's worked answer stands above its hint, and here it must not.
+    return "".join(html for each in moved.values() for _, html in sorted(each, key=itemgetter(0)))

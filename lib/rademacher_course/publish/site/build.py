@@ -4,6 +4,7 @@ import asyncio
 import io
 import os
 import shutil
+from bisect import insort
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib import import_module
@@ -18,14 +19,15 @@ from rademacher.figures import player
 
 from ... import CourseError
 from ...model import Chapter, Course
-from ...workspace.folder import write_files
-from ..assets import contents, script, static_files
+from ...workspace.folder import read, write_files
+from ..assets import contents, static_files
 from ..jupyter_kernel import run
 from ..links import binder_url
-from . import chapter, frames, in_sphinx, pages
+from . import chapter, in_sphinx, pages
 from .linking import linked
 
 HERE = Path(__file__).parent
+_ORDER = "order.txt"  # the site's chapters, one to a line
 _READING = HERE.parents[1] / "extension/static/reading.css"
 _EXTENSIONS = "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.githubpages"
 _CONFIGURATION: dict[str, object] = {
@@ -98,6 +100,7 @@ def site(
         bodies["review"], quiz = pages.without_quiz(bodies["review"])
         _build_pages(source, out, course.title, bodies, order)
         (out / "_static/quiz.js").write_bytes(quiz)
+        (out / _ORDER).write_text("\n".join(order), encoding="utf-8")
         if books:
             print("Printing", flush=True)
             parts = {out / name: {s: bodies[s] for s in each} for name, each in books.items()}
@@ -122,7 +125,12 @@ def _chapters_after(
     for stem in sorted(dropped):
         print(f"Taking {stem} off the site, since {course.file} leaves it out")
     present = earlier.difference(dropped).union(stems)
-    return [stem for stem in dict.fromkeys([*listed, *sorted(present)]) if stem in present], dropped
+    # Naming every chapter sets their order. Naming only some leaves it, and adds by name.
+    before = (read(folder / _ORDER) or b"").decode().splitlines()
+    order = list(stems) if present == set(stems) else before
+    for stem in sorted(present.difference(order)):
+        insort(order, stem)
+    return [stem for stem in dict.fromkeys([*listed, *order]) if stem in present], dropped
 
 
 async def _run_chapters(
@@ -162,9 +170,9 @@ def _build_pages(
         doctrees = out.with_name("doctrees")
         Sphinx(source, None, out, doctrees, "html", options, None, warnings).build()
     print(warnings.getvalue().replace(f"{source}{os.sep}", ""), end="")
-    static = static_files() | {"site.js": script(HERE / "scripts/site.js")}
-    static |= {"player.css": player.STYLE.encode(), "player.js": frames.script().encode()}
-    for name, content in static.items():
+    own = {"site.js": player.classic(HERE / "scripts/site.js"), "player.css": player.STYLE}
+    own["player.js"] = player.classic("files.js")
+    for name, content in (static_files() | {n: text.encode() for n, text in own.items()}).items():
         (out / "_static" / name).parent.mkdir(parents=True, exist_ok=True)
         (out / "_static" / name).write_bytes(content)
 

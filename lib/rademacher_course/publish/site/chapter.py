@@ -11,6 +11,8 @@ from urllib.parse import quote, unquote
 from nbformat.v4 import new_notebook
 
 from ...model import Chapter, Course, Part, ipynb
+from ...model.exercises import with_source
+from ...model.parts import with_onward
 from ...workspace.review import sheet
 from .. import markup
 from ..jupyter_kernel import JupyterKernel
@@ -23,8 +25,6 @@ from . import frames, verdicts
 # other pages can be made again without running this chapter.
 BODY = "body.txt"
 SHEET = "sheet.txt"  # its share of the review's sheet
-# A notebook ends with links to its neighbours. The theme gives those that this site has.
-_ONWARD = re.compile(r"<p>(Previous|Next): <a .*</p>\s*\Z")
 _IN_NOTEBOOK = '<p><em>This answer needs Python, so use <a href="{}">the notebook</a>.</em></p>'
 Draws = list[dict[str, Any]]
 
@@ -65,7 +65,7 @@ async def write(
             html += _IN_NOTEBOOK.format(escape(binder or download))
         # A drill's solution is for one draw, and here each draw has its own worked answer.
         if html and not (part.kind == "solution" and labels[part] in drills):
-            body.append(_cell(part, _ONWARD.sub("", html), labels.get(part, "")))
+            body.append(_cell(part, html, labels.get(part, "")))
     page = markup.parse("\n".join(body))
     if not page.h1:
         page.insert(0, markup.parse(f'<div class="text"><h1>{escape(chapter.title)}</h1></div>'))
@@ -138,8 +138,10 @@ def _content(part: Part, path: Path, figures: str) -> str:
     """Text as it reads. Code stands before its outputs or, if it was folded, under them."""
     if not (cell := part.public) or cell.cell_type == "raw" or not cell.source.strip():
         return ""
+    if not part.is_code:  # the theme links to the neighbours that this site has
+        return markup.source(with_source(cell, with_onward(cell.source)), path.parent)
     html = markup.source(cell, path.parent)
-    if not part.is_code or part.kind == "stub":
+    if part.kind == "stub":
         return html
     outputs = markup.outputs(cell, path.parent, figures)
     if part.kind in ("hint", "solution"):

@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 from html import escape
 from pathlib import Path
 
-from rademacher.figures import LiveFigure, player
+from rademacher.figures import LiveFigure
 from rademacher.figures.controls import NewSample, Points, Signs
 from rademacher.figures.figure import pack
 from rademacher.figures.painter import Json
@@ -110,8 +110,3 @@ def write(widget_id: str, name: str, folder: str, most: int) -> str:
     for file, content in parts(figure, name, most).items():
         Path(folder, file).write_text(content, encoding="utf-8")
     return host(figure, name, Path(folder, f"{name}.png"))
-
-
-def script() -> str:
-    """The player as a classic script, which a page opened from disk can load too."""
-    return f"(() => {{\n{player.script('files.js')}}})();"

@@ -115,7 +115,7 @@ def _page(figure: LiveFigure, state: Json, most: int) -> bytes:
         style=player.STYLE,
         parts="\n".join(frames.parts(figure, "figure", most).values()),
         figure=frames.located(frames.host(figure, "figure"), "."),
-        script=frames.script(),
+        script=player.classic("files.js"),
     ).encode()
 
 

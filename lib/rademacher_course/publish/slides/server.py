@@ -14,9 +14,11 @@ from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from tornado.web import HTTPError, authenticated
 
+from rademacher.figures import player
+
 from ... import CourseError
 from ...model import Chapter, Course, Part
-from ..assets import SLIDES, script, static_files
+from ..assets import SLIDES, static_files
 from ..outputs import widget_ids
 from .deck import deck
 from .live_notebook import LiveNotebook
@@ -38,7 +40,7 @@ class Lecture:
     def add_to(self, server: ServerApp) -> None:
         """Put the slides at `PAGE` on a Jupyter server that is about to start."""
         self.manager = cast(AsyncMultiKernelManager, server.kernel_manager)
-        files = static_files() | {"live.js": script(SLIDES / "live.js")}
+        files = static_files() | {"live.js": player.classic(SLIDES / "live.js").encode()}
         server.web_app.settings.update(lecture=self, slide_files=files)
         base = url_path_join(server.base_url, PAGE)
         routes = [(base, _Page), (f"{base}static/(.+)", _Static), (f"{base}frames/(.+)", _Frames)]
