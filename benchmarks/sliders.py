@@ -4,18 +4,16 @@ python benchmarks/sliders.py             the reference figure, then every chapte
 python benchmarks/sliders.py 06 12       the reference figure, then these chapters
 python benchmarks/sliders.py reference   the reference figure only
 
-python benchmarks/sliders.py waits [COMMAND] [CHAPTER ...]
-    A dragged point, `embed`, and the imports of a first figure. To compare another version in the
-    same run, give as COMMAND the path of the `rademacher` in its own environment.
+python benchmarks/sliders.py points [COMMAND] [CHAPTER ...]
+    A dragged point, in each figure that has one. To compare another version in the same run, give
+    as COMMAND the path of the `rademacher` in its own environment.
 """
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from pathlib import Path
 from statistics import median
 
 import nbformat
@@ -151,22 +149,7 @@ def frame_sizes(path):
         note("a frame in a batch of four, kB", f"{path.stem[:2]} {figure.name}", size)
 
 
-def seconds(*command, folder=None):
-    """The least of three runs."""
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def waits(browser, scratch, command, version, names):
-    embedding = seconds(command, "embed", "07", "swap_by_hand", folder=scratch)
-    note(f"embed, {version}, s", "07 swap_by_hand", embedding)
-    imports = "import rademacher.exercises, rademacher.figures.widget"
-    python = Path(command).with_name("python")
-    note(f"a first figure's imports, {version}, s", "all", seconds(python, "-c", imports))
+def points(browser, scratch, command, version, names):
     with jupyter_server(scratch, "lab", command=command) as server:
         for path in sorted(server.folder.glob("[0-9]*.ipynb")):
             if "controls.Points(" in path.read_text("utf-8") and path.name[:2] in (
@@ -190,7 +173,7 @@ def compare(words):
             if command != RADEMACHER:
                 os.environ.pop("PYTHONPATH", None)  # it may lead to this version
             with tempfile.TemporaryDirectory() as scratch:
-                waits(browser, scratch, os.path.abspath(command), version, names)
+                points(browser, scratch, os.path.abspath(command), version, names)
 
 
 def main(names):
@@ -224,7 +207,7 @@ def report():
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["waits"]:
+    if sys.argv[1:2] == ["points"]:
         compare(sys.argv[2:])
     else:
         main(sys.argv[1:])
