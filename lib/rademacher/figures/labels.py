@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.mathtext import get_unicode_index
-from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
 from .._validate import Floats
 from .marks import HANDLES
 from .style import RC
+from .svg import text_size
 
 CELL = 3  # points; the side of a square in the map of what is drawn
 TEXT = 30  # what it costs to cover a square of text, where one of a curve costs 1
@@ -24,11 +23,10 @@ Option = tuple[float, Floats, float | None]  # cost, centre and angle
 _SIDES = np.array([(-1, 1), (1, 1), (0, 1), (1, 0), (-1, -1), (1, -1), (0, -1), (-1, 0)])
 
 
-@lru_cache(maxsize=512)
 def size(label: str) -> tuple[float, float]:
     """The width and height of a label, in points."""
     font = FontProperties(size=RC["font.size"])
-    width, height, _ = text_to_path.get_text_width_height_descent(label, font, label.count("$") > 1)
+    width, height, _ = text_size(label, font, label.count("$") > 1)
     return width, max(height, RC["font.size"])
 
 

@@ -4,6 +4,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import matplotlib
@@ -14,6 +15,7 @@ from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
 from matplotlib.transforms import IdentityTransform
 
 from .style import DPI
@@ -24,6 +26,8 @@ _SURPLUS = re.compile(r"(?<=\d\d\.\d)\d+|\n *")  # digits below a tenth of a poi
 _FONTS = re.compile(r"'DejaVu Sans', [^;\"]*")
 # A browser treats each clipped element as a layer of its own, so neighbours share one clip.
 _CLIPPED = re.compile(r'<path [^>]*( clip-path="[^"]*")[^>]*>(?:<path [^>]*\1[^>]*>)+')
+# matplotlib remembers a text's size for one renderer, and each frame has a new renderer.
+text_size = lru_cache(maxsize=2048)(text_to_path.get_text_width_height_descent)
 
 
 class _Renderer(RendererSVG):
@@ -36,6 +40,9 @@ class _Renderer(RendererSVG):
 
     def close_group(self, s: str) -> None:
         pass
+
+    def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> Any:
+        return text_size(s, prop.copy(), ismath)
 
     def draw_markers(
         self, gc: Any, marker: Path, scale: Any, path: Path, trans: Any, rgbFace: Any = None
