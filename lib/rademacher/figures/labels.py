@@ -55,7 +55,7 @@ def place(ax: Axes) -> Iterator[tuple[Line2D, Floats, float | None]]:
     A label stands level beside its curve, with no angle. Where that is crowded, it lies on it.
     """
     curves = {
-        line.get_label(): line
+        str(line.get_label()): line
         for line in ax.lines
         if is_curve(line) and line.get_visible() and not str(line.get_label()).startswith("_")
     }
