@@ -179,7 +179,9 @@ def compare(words):
 def main(names):
     # For the kernels. A module beside the chapters would keep them from starting.
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(HERE), os.getenv("PYTHONPATH")]))
-    paths = [] if names == ["reference"] else [each.path for each in Course.load().select(names)]
+    course = Course.load()
+    chosen = [] if names == ["reference"] else course.select(names)
+    paths = [chapter.path for chapter in chosen if chapter not in course.extras]
     with (
         tempfile.TemporaryDirectory() as scratch,
         chromium() as browser,
@@ -207,8 +209,10 @@ def report():
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["points"]:
-        compare(sys.argv[2:])
-    else:
-        main(sys.argv[1:])
-    report()
+    try:
+        if sys.argv[1:2] == ["points"]:
+            compare(sys.argv[2:])
+        else:
+            main(sys.argv[1:])
+    finally:
+        report()

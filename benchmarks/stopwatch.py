@@ -39,7 +39,9 @@ class TimedPage(LabPage):
         return root.evaluate("root => stopwatch.drag(root)")
 
     def drag_point(self, point):
-        point.hover(force=True)
+        for _ in range(2):  # the page may still move after the first scroll
+            time.sleep(0.3)
+            point.hover(force=True)
         self.page.mouse.down()
         self.quiet()
         pictures = point.evaluate("point => stopwatch.dragPoint(point)")
