@@ -67,5 +67,6 @@ def test_the_example_chapter_works_for_its_author_and_for_students(tmp_path, mon
     last_line = given.find("07").written.cells[-1].source.splitlines()[-1]
     assert last_line == "Next: [7b. The best constant](07b_two_points.ipynb)"
     notebook = NotebookClient(given.find("07b").written).execute(cwd="spring")
-    assert notebook.cells[-1].source.startswith("least = ...\n")
-    assert notebook.cells[-1].outputs[0].text.startswith("○")
+    stub, links = notebook.cells[-2:]
+    assert stub.source.startswith("least = ...\n") and stub.outputs[0].text.startswith("○")
+    assert links.source == "Previous: [7. Symmetrization](07_symmetrization.ipynb)"

@@ -140,6 +140,16 @@ def test_students_get_questions_and_no_answer(folder):
     assert f"Twice it is {2 * int(drawn_number(folder))}" in key and "max(a) - min(a)" in key
 
 
+def test_the_key_has_our_solution_and_not_a_try_at_it(tmp_path):
+    notebook = Course.load().find("07").written
+    [stub] = (cell for cell in notebook.cells if 'check("07.eight_swaps"' in cell.source)
+    stub.source = stub.source.replace("...", "0.123456")
+    nbformat.write(notebook, mine := tmp_path / "mine.ipynb")
+    main(["homework", str(tmp_path / "hw"), f"{mine}.eight_swaps"])
+    key = (tmp_path / "hw/paper/key.ipynb").read_text("utf-8")
+    assert "eight_swaps = " in key and "0.123456" not in key
+
+
 def test_a_seed_fixes_a_terms_numbers(folder, tmp_path):
     numbers = []
     for seed in ["--seed=2718"], ["--seed=1"], []:
@@ -209,6 +219,7 @@ def test_the_whole_course_as_one_assignment(tmp_path, monkeypatch):
         ("week3.py", OWN, "name the notebook"),
         ("mine.ipynb", OWN[:2], "no cell headed"),
         ("mine.ipynb", [*OWN[:3], "$$x^2$$", OWN[3]], r'incomplete without "\$\$x'),
+        ("mine.ipynb", ["**Exercise 1.** Prove.", "$a$", "b", "$c$"], r'also "b", "\$c\$", since'),
         ("mine.ipynb", ["**Exercise 1.** Sum `a`.", "a = [1]", OWN[5]], 'without "a = '),
         ("mine.ipynb.1", [*OWN[:2], "**Exercise 1.** Use `EXERCISES`.", OWN[3]], "week3.py, which"),
         ("mine.ipynb.2", [*OWN[:4], "**Exercise 2.** Find `total`.", OWN[5]], "holds an answer"),

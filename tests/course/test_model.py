@@ -144,10 +144,20 @@ def test_course_toml_chooses_the_chapters_and_the_exercises(tmp_path, monkeypatc
     assert [cell.source for cell in given.chapters[0].written.cells[1:]] == [
         "## Exercises",
         second.source,
+        "Next: [7. Symmetrization](07_symmetrization.ipynb)",
     ]
+    assert given.chapters[0].parts[-1].is_plain, "The links must not count as an answer."
     assert "07.three_signs" not in str(given.chapters[1].written)
     main(["links", "a/b"])
     assert [row[:6] for row in capsys.readouterr().out.splitlines()[2:]] == ["| Mine", "| 7. S"]
+    Path("course.toml").write_text(settings.replace(', "7"]', "]"), encoding="utf-8")
+    main(["handout", "h"])
+    assert "still holds 07_symmetrization.ipynb, which" in capsys.readouterr().out
+
+
+def test_a_title_with_brackets_makes_a_link():
+    link = chapter(text("# Losses in (0, 1] and $[0, 2]$")).link
+    assert link.startswith(r"[Losses in (0, 1\] and $[0, 2]$](")
 
 
 @pytest.mark.parametrize(

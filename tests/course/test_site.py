@@ -38,13 +38,14 @@ def test_course_toml_gives_the_title_the_order_and_what_is_left_out(tmp_path, mo
     assert not a.select("a[href='b.html']") and not list(tmp_path.glob("site/**/b.*"))
     assert "<i>Learning</i>" in a.select_one(".sidebar-brand-text").text
     assert read("chapters/a/slides.html").select_one(".credit").text.endswith("The lecturer")
+    assert "Previous: [On c](c.ipynb)" in (tmp_path / "site/chapters/a/a.ipynb").read_text("utf-8")
 
 
 def test_naming_all_chapters_orders_them_and_an_update_keeps_that_order(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in "abcd":
+    for name in "abcde":
         lecture(tmp_path / f"{name}.ipynb", text("slide", f"# {name}"))
-    for named, order in ("cab", "cab"), ("bad", "cabd"):
+    for named, order in ("ae", "ae"), ("d", "ade"), ("edab", "edab"), ("ac", "edabc"):
         main(["site", "site", *(f"{name}.ipynb" for name in named)])
         front = BeautifulSoup((tmp_path / "site/index.html").read_bytes(), "html.parser")
         assert "".join(link.text for link in front.select(".chapters a")) == order

@@ -1,5 +1,6 @@
 """A notebook, read into parts."""
 
+import re
 from collections.abc import Collection, Iterator
 from copy import deepcopy
 from functools import cached_property
@@ -85,7 +86,9 @@ class Chapter:
     @property
     def link(self) -> str:
         """In Markdown, from a notebook beside it."""
-        return f"[{self.title}]({quote(self.path.name)})"
+        # A bracket outside a formula could end the link's text.
+        title = re.sub(r"(\$.*?\$)|[\[\]]", lambda found: found[1] or f"\\{found[0]}", self.title)
+        return f"[{title}]({quote(self.path.name)})"
 
     @property
     def is_handout(self) -> bool:

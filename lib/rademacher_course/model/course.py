@@ -11,11 +11,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from .. import CourseError
 from . import ipynb, originals, own_files
 from .chapter import Chapter
-from .parts import with_onward
+from .parts import AFTER, with_onward
 
 FILE = "course.toml"
 _KEYS = {"title": str, "instructor": str, "chapters": list, "leave_out": list}
@@ -41,10 +42,10 @@ class Course:
         ]
         paths = [path for path in ours if path.name[0].isdigit()]
         extras = [path for path in ours if path not in paths]
-        if file and "chapters" in settings:
-            own = [p for p in sorted(file.parent.glob("*.ipynb")) if p not in ours]
+        own = [p for p in sorted(file.parent.glob("*.ipynb")) if p not in ours] if file else []
+        if "chapters" in settings:
             paths = [_find(name, [*ours, *own]) for name in settings["chapters"]]
-        leave_out: dict[Path, list[str]] = {path: [] for path in [*paths, *extras]}
+        leave_out: dict[Path, list[str]] = {path: [] for path in [*paths, *ours, *own]}
         for entry in settings.get("leave_out", []):
             name, _, word = entry.rpartition(".")
             if not name:
@@ -95,15 +96,23 @@ class Course:
         return "".join(lines).encode()
 
     def for_students(self, chapter: Chapter, *, solutions: bool = True) -> NotebookNode:
-        """The chapter's public notebook, whose last line leads on in this course's order."""
-        notebook = chapter.for_students(solutions=solutions)
+        return self.leading_on(chapter, chapter.for_students(solutions=solutions))
+
+    def leading_on(self, chapter: Chapter, notebook: NotebookNode) -> NotebookNode:
+        """That copy of the chapter, changed to end with links to its neighbours in this course."""
         names = [each.path.name for each in self.chapters]
         if self.file and chapter.path.name in names:
             i = names.index(chapter.path.name)
             around = {"Previous": self.chapters[:i][-1:], "Next": self.chapters[i + 1 : i + 2]}
-            links = [f"{word}: {each.link}" for word in around for each in around[word]]
-            for cell in notebook.cells:
-                cell.source = with_onward(cell.source, " · ".join(links))
+            line = " · ".join(f"{word}: {each.link}" for word in around for each in around[word])
+            leading = [cell for cell in notebook.cells if with_onward(cell.source) != cell.source]
+            for cell in leading:
+                cell.source = with_onward(cell.source, line)
+            if line and not leading:
+                metadata = {"tags": [AFTER], "slideshow": {"slide_type": "skip"}}
+                notebook.cells.append(new_markdown_cell(line, id="onward", metadata=metadata))
+                if notebook.nbformat_minor < 5:  # older formats have no ids
+                    del notebook.cells[-1]["id"]
         return notebook
 
     def student_files(self, chapters: Iterable[Chapter], *, solutions: bool) -> dict[str, bytes]:

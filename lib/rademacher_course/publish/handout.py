@@ -20,5 +20,8 @@ def handout(folder: Path, course: Course, chapters: Sequence[Chapter]) -> None:
     print(outcome)
     if others := [name for name in files if not name.endswith(".ipynb")]:
         print(f"Students also get {', '.join(others)}")
+    listed = {*names, *(chapter.path.name for chapter in course.notebooks)}
+    if course.file and (old := {path.name for path in outcome.folder.glob("*.ipynb")} - listed):
+        print(f"The folder still holds {', '.join(sorted(old))}, which the course leaves out.")
     if outcome.kept:
         print("A kept file may still contain solutions.")

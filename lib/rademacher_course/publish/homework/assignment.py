@@ -13,7 +13,7 @@ from rademacher import exercises
 
 from ... import CourseError
 from ...model import Part, ipynb, own_files, statements
-from ...model.parts import without_headings
+from ...model.parts import Kind, without_headings
 from ...workspace.folder import write_files
 from .autograder import Test, autograder, try_keys
 from .questions import Question
@@ -144,10 +144,12 @@ def _for_students(cell: NotebookNode, variables: dict[str, str], worth: str) -> 
 
 
 def _answers(question: Question, worked: Sequence[str]) -> list[NotebookNode]:
-    """For the key: the drills' worked answers, or else the solution and any answered stub."""
+    """For the key: the drills' worked answers, or our solution, or else the instructor's own."""
+    ours = {part.kind for part in question.exercise.parts if part.is_ours}
+    kinds: list[Kind] = ["solution"] if ours >= {"question", "solution"} else ["stub", "solution"]
     texts = [
         f"```python\n{part.written.source}\n```" if part.is_code else part.written.source
-        for part in question.exercise.of_kind("stub", "solution")
+        for part in question.exercise.of_kind(*kinds)
         if part.kind == "solution" or (part.public and part.public.source != part.written.source)
     ]
     text = re.sub(r"</?details>|<summary>.*</summary>", "", "\n\n".join(worked or texts)).strip()

@@ -82,10 +82,14 @@ class Question:
             for part in [] if is_whole else exercise.of_kind("working", "stub"):
                 is_text = not part.is_code and part.written.source.strip()
                 if part.names.sets & names or (is_text and part in asked):
+                    later = exercise.parts[exercise.parts.index(part) + 1 :]
+                    rest = ", ".join(str(each) for each in later if each.kind == "working")
+                    also = rest and f", and also {rest}, since what follows a solution is public"
                     raise CourseError(
                         f"{self} may be incomplete without {part}. Tag that cell `exercise` if "
-                        "students should see it, or else `solution`. In the cell with the check, "
-                        "put the answer between # BEGIN SOLUTION and # END SOLUTION"
+                        f"students should see it. If it is your answer, tag it `solution`{also}. "
+                        "In the cell with the check, put the answer between # BEGIN SOLUTION and "
+                        "# END SOLUTION"
                     )
 
 

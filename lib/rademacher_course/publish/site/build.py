@@ -4,7 +4,6 @@ import asyncio
 import io
 import os
 import shutil
-from bisect import insort
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib import import_module
@@ -125,11 +124,11 @@ def _chapters_after(
     for stem in sorted(dropped):
         print(f"Taking {stem} off the site, since {course.file} leaves it out")
     present = earlier.difference(dropped).union(stems)
-    # Naming every chapter sets their order. Naming only some leaves it, and adds by name.
     before = (read(folder / _ORDER) or b"").decode().splitlines()
-    order = list(stems) if present == set(stems) else before
-    for stem in sorted(present.difference(order)):
-        insort(order, stem)
+    if present == set(stems):  # naming every chapter sets their order
+        order = list(stems)
+    else:
+        order = [*([] if before == sorted(before) else before), *sorted(present)]
     return [stem for stem in dict.fromkeys([*listed, *order]) if stem in present], dropped
 
 

@@ -35,7 +35,8 @@ async def write(
     """`binder` is the chapter's link, if any, and `most` the cap on a figure's states."""
     folder.mkdir(parents=True)
     path, here = chapter.path, f"chapters/{quote(chapter.path.stem)}"
-    (folder / path.name).write_bytes(ipynb.encode(markup.movable(chapter.public(), path.parent)))
+    notebook = markup.movable(course.leading_on(chapter, chapter.public()), path.parent)
+    (folder / path.name).write_bytes(ipynb.encode(notebook))
     figures, draws = await _run(chapter, folder, most)
 
     download = f"{here}/{quote(path.name)}"
