@@ -134,9 +134,8 @@ def test_a_chapter_opened_in_a_running_jupyterlab_has_its_one_kernel_early(stude
     lab = student().begin().wait_until_started()
     lab.file.with_name("a #2 é.ipynb").write_bytes(small())
     path, held = f"{lab.file.parent.name}/a #2 é.ipynb", []
-    lab.page.route(
-        "**/checkpoints?*", lambda route: held.append(route)
-    )  # Jupyter's own start waits
+    # Jupyter's own start waits for this request.
+    lab.page.route("**/checkpoints?*", lambda route: held.append(route))
     with lab.page.expect_response(lambda response: "/prepare/" in response.url):
         lab.command("docmanager:open", wait=False, path=path)
 
@@ -150,6 +149,26 @@ def test_a_chapter_opened_in_a_running_jupyterlab_has_its_one_kernel_early(stude
     lab.page.unroute_all(behavior="ignoreErrors")
     lab.wait_until_idle()
     assert kernels() == [early]
+
+
+def test_a_kernel_asked_for_twice_at_once_leaves_only_jupyterlabs(student):
+    lab = student().begin().wait_until_started()
+    lab.file.with_name("twice.ipynb").write_bytes(small())
+    given, left = lab.page.evaluate(
+        """async (path) => {
+            const { sessions, serverSettings: { baseUrl, token } } = jupyterapp.serviceManager;
+            const early = fetch(`${baseUrl}rademacher/prepare/${path}`, {
+                method: "POST", headers: { Authorization: `token ${token}` },
+            });
+            const session = await sessions.startNew({ path, name: "", type: "notebook" });
+            await early;
+            await sessions.refreshRunning();
+            const left = [...sessions.running()].filter((each) => each.path === path);
+            return [session.id, left.map((each) => each.id)];
+        }""",
+        f"{lab.file.parent.name}/twice.ipynb",
+    )
+    assert left == [given]
 
 
 def test_a_choice_is_saved_and_nothing_else_gives_the_answer_away(student):

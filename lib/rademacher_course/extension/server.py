@@ -56,7 +56,15 @@ class PrepareHandler(NotebookHandler):
             )
             imports = statements.text(filter(statements.is_import, own[0].code))
             await self.run(session["kernel"]["id"], f"{imports}\nimport rademacher.figures.widget")
+            await self.drop_if_spare(session["id"], path)
         self.finish()
+
+    async def drop_if_spare(self, ours: str, path: str) -> None:
+        """If JupyterLab asked for a kernel just as ours was starting, it was given a second one."""
+        sessions = await self.session_manager.list_sessions()
+        users = {s["id"]: s["kernel"]["connections"] for s in sessions if s["path"] == path}
+        if len(users) > 1 and users.get(ours) == 0:
+            await self.session_manager.delete_session(ours)
 
     async def run(self, kernel_id: str, code: str) -> None:
         """Run code apart from the notebook's variables. Its errors are left for the cells."""
