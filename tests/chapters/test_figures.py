@@ -66,6 +66,20 @@ def test_every_control_works_at_every_value_and_corner_and_changes_the_picture(s
             assert len({(f["svg"], f["text"]) for f in line}) > 1, f"{figure.name}: {name}"
 
 
+def test_on_a_phone_no_words_are_cut_off_or_lie_on_others(stem):
+    for _, figure in figures(stem):
+        figure.frames([{}, {}], narrow=True)
+        assert figure.narrow.reusable, f"On a phone, every frame of {figure.name} is drawn whole."
+        canvas = figure.narrow.canvas
+        texts = [text for ax in canvas.axes for text in (ax.title, ax.xaxis.label, *ax.texts)]
+        boxes = [(t.get_text(), t.get_window_extent().padded(-1.5)) for t in texts if t.get_text()]
+        for words, box in boxes:
+            inside = box.x0 >= 0 and box.x1 <= canvas.figure.bbox.x1
+            assert inside, f"In {figure.name}, {words!r} is cut off."
+        for (one, a), (other, b) in itertools.combinations(boxes, 2):
+            assert not a.overlaps(b), f"In {figure.name}, {one!r} lies on {other!r}."
+
+
 def test_the_stored_still_is_the_first_frame(stem):
     stored = {cell.id: cell.outputs for cell in cells(stem, "code")}
     for cell, figure in figures(stem):

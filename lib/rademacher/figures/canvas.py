@@ -45,6 +45,8 @@ class Canvas:
         for ax, panel in zip(self.axes, panels, strict=True):
             ax.set(**{name: value for name, value in panel.items() if name != "width"})
             ax.spines[:].set_zorder(0)  # under the data, as the player has them
+            ax.title.set_wrap(narrow)
+            ax.xaxis.label.set_wrap(narrow)
         self._scales = [axis for ax in self.axes for axis in (ax.xaxis, ax.yaxis)]
         for axis in self._scales:
             if isinstance(axis.get_major_formatter(), LogFormatterSciNotation):

@@ -114,6 +114,7 @@ def waterfall(ax: Axes, N: int, delta: float, name: str) -> None:
     """Each rung up to `name` as a multiple of the truth, joined to the rung that it comes from."""
     names, values, true = _up_to(name), rungs(delta, N), quantile(delta, N)[0]
     times = {each: (values[each] / true).item() for each in names}
+    size = 8 if ax.figure.bbox.width < 4 * ax.figure.dpi else 10  # a phone has less room
     ax.set_ylim(0.85, 120 if "Markov" in names else 7)
     marks.truth(ax, [-0.27, -0.03], [1, 1], "_truth", lw=4)
     marks.note(ax, 0.02, 1, "the true value", ha="left", size=10.5)
@@ -123,7 +124,7 @@ def waterfall(ax: Axes, N: int, delta: float, name: str) -> None:
         start = PLACES.get(before or "", (-0.15, ""))[0], times.get(before or "", 1)
         marks.guide(ax, [start[0], x], [start[1], height], ls="-", color=marks.INK, lw=1.2)
         marks.bound(ax, [x - 0.12, x + 0.12], [height] * 2, f"_{each}", ls="-", lw=4)
-        text, look = f"{each} ×{height:.1f}\n{reason}", {"size": 10, "linespacing": 1}
+        text, look = f"{each} ×{height:.1f}\n{reason}", {"size": size, "linespacing": 1}
         if side == "above":
             marks.note(ax, x, 1.04 * height, text, va="bottom", **look)
         elif side == "below":
