@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from .. import bounds, classes, closed_forms, problems
 from .._validate import Floats
 from . import controls, marks
+from .style import NARROW
 
 PROBLEM, F = problems.NoisyIntervals(), classes.Intervals(k=1)
 SIZES = np.array(controls.sizes(10, 1000))
@@ -114,7 +115,7 @@ def waterfall(ax: Axes, N: int, delta: float, name: str) -> None:
     """Each rung up to `name` as a multiple of the truth, joined to the rung that it comes from."""
     names, values, true = _up_to(name), rungs(delta, N), quantile(delta, N)[0]
     times = {each: (values[each] / true).item() for each in names}
-    size = 8 if ax.figure.bbox.width < 4 * ax.figure.dpi else 10  # a phone has less room
+    size = 8 if ax.figure.bbox.width <= NARROW * ax.figure.dpi else 10  # a phone has less room
     ax.set_ylim(0.85, 120 if "Markov" in names else 7)
     marks.truth(ax, [-0.27, -0.03], [1, 1], "_truth", lw=4)
     marks.note(ax, 0.02, 1, "the true value", ha="left", size=10.5)

@@ -127,8 +127,10 @@ def _chapters_after(
     before = (read(folder / _ORDER) or b"").decode().splitlines()
     if present == set(stems):  # naming every chapter sets their order
         order = list(stems)
-    else:
-        order = [*([] if before == sorted(before) else before), *sorted(present)]
+    elif before == sorted(before):
+        order = sorted(present)
+    else:  # the order was chosen, so new chapters go last
+        order = [*before, *sorted(present)]
     return [stem for stem in dict.fromkeys([*listed, *order]) if stem in present], dropped
 
 
