@@ -39,6 +39,16 @@ def kill(lab):
     shutil.rmtree(lab.server.folder)
 
 
+def wait_until_choice_saved(lab):
+    """A second save during that one would make Jupyter ask whether to overwrite the file."""
+    lab.page.wait_for_function(
+        """() => {
+            const { model } = jupyterapp.shell.currentWidget.context;
+            return model.toString().includes('"chosen"') && !model.dirty;
+        }"""
+    )
+
+
 def wait_until_kept(lab, words):
     script = """async words => {
         const [{name}] = (await indexedDB.databases()).filter(d => d.name.startsWith("rademacher"));
@@ -60,6 +70,7 @@ def test_work_is_offered_back_after_the_server_died_and_loads_at_home(tmp_path, 
         with session() as server:
             lab = LabPage(browser, server).open(ONE)
             lab.page.get_by_text("A. This", exact=True).click()
+            wait_until_choice_saved(lab)
             type_answer(lab, "x = 'saved'")
             lab.command("docmanager:save")
             lab.open(TWO)

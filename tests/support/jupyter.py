@@ -147,11 +147,15 @@ class LabPage:
     def command(self, name, wait=True, **args):
         """Run a JupyterLab command, such as "docmanager:save"."""
         self.page.evaluate(
-            """async ([name, args, wait]) => {
+            """async ([name, args, wait, seconds]) => {
                 const done = window.jupyterapp.commands.execute(name, args);
-                if (wait) await done;
+                if (wait) await new Promise((resolve, reject) => {
+                    done.then(resolve, reject);
+                    const late = new Error(`${name} did not finish. Is a dialog open?`);
+                    setTimeout(reject, 1000 * seconds, late);
+                });
             }""",
-            [name, args, wait],
+            [name, args, wait, PATIENCE],
         )
 
     def add_cell(self, source):
